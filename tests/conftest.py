@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from burble import store
 from tools.corpus import SHARED
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -14,6 +15,12 @@ def burble_home(tmp_path, monkeypatch):
     """No test touches the user's own data folder."""
     monkeypatch.setenv("BURBLE_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def db(burble_home):
+    with store.connect() as db:
+        yield db
 
 
 @pytest.fixture(scope="session")

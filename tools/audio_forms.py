@@ -16,9 +16,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import soundfile
 
-from burble.formats.audio import RATE, Pcm, read_samples
+from burble.formats.audio import read_samples
+from burble.hearing.core import Pcm
 from burble.language import count
 from burble.pipeline import analyze
+from burble.recording import RATE
 from tools.corpus import CORPUS
 
 AGE_MONTHS = 12

@@ -11,7 +11,6 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-RATE = 16_000
 REPOSITORY = Path(__file__).resolve().parent.parent
 SHARED = Path(os.environ.get("BURBLE_SHARED", REPOSITORY.parent / "shared"))
 CORPUS = SHARED / "corpus"

@@ -8,7 +8,7 @@ import soundfile
 import soxr
 
 from burble.demo import AUDIO
-from tools.corpus import RATE
+from burble.recording import RATE
 from tools.mixer import channels
 from tools.mixer.dice import Dice
 from tools.mixer.takes import Signal

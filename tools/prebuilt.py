@@ -17,7 +17,8 @@ from burble.formats.audio import read_samples
 from burble.model_files import fingerprint
 from burble.profile.figures import LOOP_FIGURES
 from burble.profile.program import SHIPPED_ELF
-from tools.corpus import RATE, REPOSITORY
+from burble.recording import RATE
+from tools.corpus import REPOSITORY
 from tools.firmware import loop_cost
 from tools.firmware.build import build_module
 

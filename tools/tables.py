@@ -5,7 +5,8 @@ import textwrap
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tools.corpus import RATE, REPOSITORY
+from burble.recording import RATE
+from tools.corpus import REPOSITORY
 
 HEADER = REPOSITORY / "native" / "tables.h"
 

@@ -14,10 +14,10 @@ from burble.hearing.reviewer import Reviewer, VocalType, shipped_reviewer
 from burble.hearing.segmenter import shipped_segmenter
 from burble.language import count
 from burble.pipeline import listen
-from burble.recording import Kind, SoundClass, WornBy
+from burble.recording import RATE, Kind, SoundClass, WornBy
 from burble_core._core import lib
 from tools.accuracy.scoring import amplified, from_scene, labelled, score
-from tools.corpus import RATE, clips
+from tools.corpus import clips
 from tools.mixer import channels
 from tools.mixer.dice import Dice
 from tools.mixer.pools import Pools

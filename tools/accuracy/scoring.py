@@ -16,8 +16,8 @@ from burble.formats.tables import write_table
 from burble.hearing.core import Pcm
 from burble.hearing.reviewer import VocalType
 from burble.pipeline import listen
-from burble.recording import WornBy
-from tools.corpus import CORPUS, RATE, SHARED
+from burble.recording import RATE, WornBy
+from tools.corpus import CORPUS, SHARED
 from tools.mixer.channels import digitized
 from tools.mixer.scene import Scene
 from tools.mixer.stage import ADULT

@@ -16,8 +16,9 @@ import soundfile
 import typer
 
 from burble.formats.tables import write_table
+from burble.recording import RATE
 from burble.study.cohort import OLDEST_MONTHS
-from tools.corpus import RATE, Clip, clips
+from tools.corpus import Clip, clips
 
 OLDER_FROM_MONTHS = 96
 PAUSE = np.zeros(RATE, np.float32)

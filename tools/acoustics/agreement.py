@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from scipy.stats import spearmanr
 
 from burble.acoustics import FEATURE_NAMES, measure
-from tools.corpus import RATE, Clip, clips
+from burble.recording import RATE
+from tools.corpus import Clip, clips
 
 Sound = NDArray[np.float32]
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.signal import lfilter
 
-from tools.corpus import RATE
+from burble.recording import RATE
 
 RESONANCES_HZ = (800, 1700, 3000)
 

@@ -9,10 +9,10 @@ import pytest
 import soundfile
 from pytest_benchmark.fixture import BenchmarkFixture
 
+from burble.recording import RATE
 from tools.acoustics.age_cohort import write_cohort
 from tools.acoustics.agreement import Sound, as_16_bits, child_clips, oracle, ours
 from tools.benchmarks.running import burble
-from tools.corpus import RATE
 
 EXTRACTORS: dict[str, Callable[[], Callable[[Sound], object]]] = {
     "burble": lambda: ours,

@@ -12,7 +12,7 @@ from pytest_benchmark.fixture import BenchmarkFixture
 from burble.formats.audio import to_pcm
 from burble.phones.decoding import DECODERS, RunningMean, decode_phones, load_decoder
 from burble.phones.sphinx import phone_loop, symbols_heard
-from tools.corpus import RATE
+from burble.recording import RATE
 from tools.mixer.takes import Signal
 from tools.phones import material
 

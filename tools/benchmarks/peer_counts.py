@@ -20,8 +20,8 @@ from burble.hearing.segmenter import shipped_segmenter
 from burble.profile.processor import Processor
 from burble.profile.program import read_program
 from burble.profile.usage import FRONT_END, Usage, first_seconds
+from burble.recording import RATE
 from tools import tables
-from tools.corpus import RATE
 from tools.firmware.build import micropython_source
 from tools.prebuilt import link
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from tools.corpus import RATE
+from burble.recording import RATE
 from tools.mixer import voices
 from tools.mixer.dice import Dice
 from tools.mixer.pools import Pools

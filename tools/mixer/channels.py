@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from scipy import fft
 
 from burble.hearing.core import Pcm
-from tools.corpus import RATE
+from burble.recording import RATE
 from tools.mixer.dice import Dice
 from tools.mixer.pools import Pools
 from tools.mixer.prosody import speed_up

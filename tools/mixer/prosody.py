@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import fft
 from scipy.ndimage import uniform_filter1d
 
-from tools.corpus import RATE
+from burble.recording import RATE
 from tools.mixer.dice import Dice
 from tools.mixer.takes import HOP, Signal
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from burble.hearing.core import Pcm
 from burble.hearing.reviewer import VocalType
-from burble.recording import SoundClass
-from tools.corpus import RATE
+from burble.recording import RATE, SoundClass
 from tools.mixer import backgrounds, channels, voices
 from tools.mixer.dice import Dice
 from tools.mixer.pools import Pools

@@ -11,7 +11,7 @@ from burble.phones.decoding import decode_phones, load_decoder
 from burble.phones.fast import FastDecoder
 from burble.phones.model import shipped
 from burble.phones.sphinx import phone_loop, symbols_heard
-from tools.corpus import RATE
+from burble.recording import RATE
 from tools.mixer.dice import Dice
 from tools.mixer.pools import Pools
 from tools.mixer.takes import Signal

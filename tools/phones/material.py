@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from burble.phones.decoding import RunningMean, clip_cepstra
-from tools.corpus import RATE, Clip, clips
+from burble.recording import RATE
+from tools.corpus import Clip, clips
 
 Cepstra = NDArray[np.float32]
 

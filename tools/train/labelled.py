@@ -13,9 +13,8 @@ from burble.formats.labels import ADULT, ANNOTATED
 from burble.formats.tables import Row, read_table
 from burble.hearing.core import Pcm
 from burble.hearing.reviewer import VocalType
-from burble.recording import Kind, SoundClass, WornBy
+from burble.recording import RATE, Kind, SoundClass, WornBy
 from burble.study.cohort import age_in
-from tools.corpus import RATE
 from tools.mixer import stage
 from tools.mixer.scene import Scene
 from tools.mixer.stage import Span

@@ -10,12 +10,13 @@ import numpy as np
 from burble.acoustics.extraction import LONGEST_S, Measurement, measure
 from burble.errors import BurbleError
 from burble.formats.annotations import LABEL_SUFFIXES, covers_several_recordings, key_child_spans
-from burble.formats.audio import RATE, Pcm, duration_s, find_audio, read_blocks, read_samples
+from burble.formats.audio import duration_s, find_audio, read_blocks, read_samples
 from burble.formats.clips import clip_path
 from burble.formats.results import SUMMARY, VOCALIZATIONS, read_results, result_folders
+from burble.hearing.core import Pcm
 from burble.language import count
 from burble.phones.units import PHONES, VOWELS
-from burble.recording import Kind, Recording, Vocalization, WornBy
+from burble.recording import RATE, Kind, Recording, Vocalization, WornBy
 
 OVERHANG_S = 0.1  # a boundary may pass the end of the audio by a codec's padding
 TRUE_CONSONANTS = frozenset(PHONES) - {*VOWELS, "HH", "W", "Y"}

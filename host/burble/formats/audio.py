@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from burble.errors import BurbleError
 from burble.formats.containers import cut_short
 from burble.formats.decoders import BLOCK_FRAMES, open_audio
+from burble.hearing.core import Pcm
 from burble.recording import RATE
 
 LOWEST_RATE, HIGHEST_RATE = 4_000, 768_000
@@ -24,8 +25,6 @@ _FULL_SCALE = 32_768
 _LOUDEST_FLOAT = 256  # float recorders pass full scale, but not by 48 dB
 _LIVE_POWER = 0.01  # a channel 20 dB under the loudest is dead, or a safety copy
 _SHORTFALL_S = 0.25  # codecs' padding makes a header's length this uncertain
-
-Pcm = NDArray[np.int16]
 
 
 def read_blocks(path: str | os.PathLike[str]) -> Iterator[Pcm]:

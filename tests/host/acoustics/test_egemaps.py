@@ -11,10 +11,10 @@ import burble
 from burble.acoustics import DESCRIPTOR_NAMES, FEATURE_NAMES, descriptors, frames, measure
 from burble.acoustics.formants import polynomial_roots
 from burble.acoustics.functionals import runs, shape
+from burble.recording import RATE
 from tools.acoustics import agreement
 from tools.acoustics.voices import vowel
 
-RATE = 16_000
 PITCH = "F0semitoneFrom27.5Hz_sma3nz_percentile50.0"
 
 

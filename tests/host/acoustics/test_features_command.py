@@ -13,10 +13,9 @@ from burble.acoustics.sources import canonical_syllables
 from burble.cli import build_app
 from burble.formats.clips import clip_path
 from burble.formats.results import write_results
-from burble.recording import Kind, Recording, Segment, SoundClass, Vocalization
+from burble.recording import RATE, Kind, Recording, Segment, SoundClass, Vocalization
 from tools.acoustics.voices import vowel
 
-RATE = 16_000
 PITCH = "F0semitoneFrom27.5Hz_sma3nz_percentile50.0"
 
 

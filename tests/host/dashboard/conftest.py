@@ -12,10 +12,9 @@ from tools.pages.days import simulate_day
 
 
 @pytest.fixture
-def db():
-    with store.connect() as db:
-        models.install(db, models.BABBLE)
-        yield db
+def db(db):
+    models.install(db, models.BABBLE)
+    return db
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import burble
 from burble.phones.decoding import DECODERS, load_decoder
 from burble.phones.fast import FastDecoder
 from burble.phones.units import DECODER_FILLERS, PHONES
-from tools.corpus import RATE
+from burble.recording import RATE
 from tools.phones import material
 from tools.phones.evaluate import stock_phones
 from tools.phones.measures import english_perplexity, error_rate, spoken

@@ -6,11 +6,5 @@ from burble import store
 
 
 @pytest.fixture
-def db():
-    with store.connect() as db:
-        yield db
-
-
-@pytest.fixture
 def child(db):
     return store.add_child(db, "Child A", date(2024, 1, 31))

@@ -77,12 +77,6 @@ def no_real_boards(monkeypatch):
 
 
 @pytest.fixture
-def db():
-    with store.connect() as db:
-        yield db
-
-
-@pytest.fixture
 def child(db):
     return store.add_child(db, "Child A", date.today() - timedelta(380))
 

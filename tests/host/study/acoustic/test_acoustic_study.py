@@ -11,10 +11,9 @@ from burble.cli import build_app
 from burble.errors import BurbleError
 from burble.formats.tables import write_table
 from burble.pipeline import analyze
+from burble.recording import RATE
 from burble.study.acoustic import LinearSvm, load_dataset, run_study, write_study
 from tools.acoustics.voices import vowel
-
-RATE = 16_000
 
 
 def read(path):
