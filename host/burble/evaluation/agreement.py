@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from burble.evaluation.matching import Labelled, Region
 from burble.formats.annotations import Span
 from burble.formats.labels import ADULT, VTC_LABELS
+from burble.hearing.reviewer import PAUSE_FRAMES
 from burble.language import count, count_between
 from burble.recording import Kind, Recording, Segment, SoundClass, Vocalization
 
@@ -107,30 +108,38 @@ def _starting_in(sounds: Sequence[Any], region: Region) -> Sequence[Any]:
     return sounds[first:last]
 
 
+def _heard_during(span: Span, sounds: list[Vocalization]) -> list[Vocalization]:
+    first = bisect_right(sounds, span.start_s, key=lambda sound: sound.end_s)
+    return sounds[first : bisect_left(sounds, span.end_s, key=lambda sound: sound.start_s)]
+
+
 def _kind_pairs(labelled: Labelled, region: Region) -> Iterator[tuple[str, str]]:
     """Each labelled sound of the key child against the vocalization that covers most of it."""
-    found = labelled.recording.vocalizations
     for span in _starting_in(labelled.spans, region):
         if span.sound_class == SoundClass.KEY_CHILD and span.kind:
-            first = bisect_right(found, span.start_s, key=lambda sound: sound.end_s)
-            last = bisect_left(found, span.end_s, key=lambda sound: sound.start_s)
             covers = [
                 (min(sound.end_s, span.end_s) - max(sound.start_s, span.start_s), sound.kind)
-                for sound in found[first:last]
+                for sound in _heard_during(span, labelled.recording.vocalizations)
             ]
             yield span.kind, max(covers)[1] if covers else "missed"
 
 
 def _region_counts(labelled: Labelled, region: Region) -> dict[str, Any]:
-    heard = labelled.recording
-    sounds = list(_starting_in(heard.vocalizations, region))
-    child = [span for span in labelled.spans if span.sound_class == SoundClass.KEY_CHILD]
-    if child and not any(span.kind for span in child):
-        # Labels that don't tell crying from speech are compared with all the child's sounds.
-        sounds = [replace(sound, kind=Kind.SPEECH) for sound in sounds]
+    heard, spans = labelled.recording, _starting_in(labelled.spans, region)
+    # Where a label doesn't tell crying from speech, a sound of any kind agrees with it.
+    any_kind = {
+        sound.start_s
+        for span in spans
+        if span.sound_class == SoundClass.KEY_CHILD and not span.kind
+        for sound in _heard_during(span, heard.vocalizations)
+    }
+    sounds = [
+        replace(sound, kind=Kind.SPEECH) if sound.start_s in any_kind else sound
+        for sound in _starting_in(heard.vocalizations, region)
+    ]
     segments = list(_starting_in(heard.segments, region))
     found = count(replace(heard, segments=segments, vocalizations=sounds))
-    true = count(_as_recording(_starting_in(labelled.spans, region)))
+    true = count(_as_recording(spans))
     return {
         name: {"labelled": getattr(true, name), "found": getattr(found, name)} for name in _EVENTS
     }
@@ -150,7 +159,8 @@ def _words(labelled: Labelled) -> Iterator[dict[str, float | None]]:
 
 def _as_recording(spans: Sequence[Span]) -> Recording:
     """For the turn rule. An adult whose words are not given is taken to have said some."""
-    segments, sounds = [], []
+    segments: list[Segment] = []
+    sounds: list[Vocalization] = []
     for span in spans:
         times = span.start_s, span.end_s
         if span.sound_class in _ADULTS:
@@ -160,7 +170,10 @@ def _as_recording(spans: Sequence[Span]) -> Recording:
             segments.append(Segment(*times, SoundClass.OTHER_CHILD, True))
         elif span.sound_class == SoundClass.KEY_CHILD and span.kind in (None, Kind.SPEECH):
             segments.append(Segment(*times, SoundClass.KEY_CHILD, True))
-            sounds.append(Vocalization(*times, Kind.SPEECH))
+            if sounds and round((span.start_s - sounds[-1].end_s) * _FRAMES_PER_S) < PAUSE_FRAMES:
+                sounds[-1] = replace(sounds[-1], end_s=max(sounds[-1].end_s, span.end_s))
+            else:
+                sounds.append(Vocalization(*times, Kind.SPEECH))
     return Recording(segments, sounds, age_months=0)
 
 

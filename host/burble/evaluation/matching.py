@@ -67,10 +67,12 @@ def _pairs(sources: list[Path], files: list[Path], by_hand: bool) -> dict[Path, 
         for name in _names_of(source):
             by_name[rttm_id(name)].add(source)
     pairs: dict[Path, tuple[Path, str]] = {}
+    spare_ids = []
     for file in files:
         ids = rttm_recordings(file) if file.suffix.lower() == ".rttm" else set()
         if len(ids) > 1:
             wanted = [[name] for name in sorted(ids & by_name.keys())] or [sorted(ids)]
+            spare_ids += [(file, name) for name in sorted(ids - by_name.keys())]
         else:
             wanted = [[file.stem, Path(file.stem).stem, *ids]]  # day.eaf, or day.truth.csv
         for names in wanted:
@@ -82,6 +84,10 @@ def _pairs(sources: list[Path], files: list[Path], by_hand: bool) -> dict[Path, 
             if source in pairs:
                 raise BurbleError(f"{file}: {pairs[source][0]} labels the same recording")
             pairs[source] = file, name
+    # Either may be left over, but one of each is most likely one recording under two names.
+    if spare_ids and (spare_results := {*sources} - {*pairs}):
+        (file, name), source = spare_ids[0], min(spare_results)
+        raise BurbleError(f"{file}: no results are named {name}, and {source.name} has no labels")
     return pairs
 
 
@@ -123,7 +129,7 @@ def _require_full_labels(recording: Recording, file: Path, spans: list[Span]) ->
     ends = accumulate((span.end_s for span in spans), max, initial=0.0)
     starts = [*(span.start_s for span in spans), recording.duration_s]
     for start_s, end_s in zip(ends, starts, strict=True):
-        if end_s - start_s >= min(_SUSPECT_GAP_S, max(60, recording.duration_s / 2)):
+        if end_s - start_s >= min(_SUSPECT_GAP_S, max(30, recording.duration_s / 4)):
             heard = count(recording, start_s, end_s)
             voiced_s = (
                 heard.key_child_s + heard.other_child_s + heard.adult_female_s + heard.adult_male_s

@@ -55,8 +55,8 @@ _KINDS: dict[str, tuple[Kind, bool | None]] = {
     "noncanonical": (Kind.SPEECH, False),
     "non_canonical": (Kind.SPEECH, False),
     "song": (Kind.SPEECH, None),
-    "crying": (Kind.CRY, None),
-    "laughing": (Kind.LAUGH, None),
+    **dict.fromkeys(("crying", "cries"), (Kind.CRY, None)),
+    **dict.fromkeys(("laughing", "laughs", "laughter"), (Kind.LAUGH, None)),
 }
 _KINDS |= {code.lower(): _KINDS[name] for name, code in VCM_CODES.items()}
 

@@ -85,6 +85,7 @@ def test_an_rttm_is_split_by_recording_and_compared_with_all_the_childs_sounds(r
     ("labels", "name", "cause"),
     [
         (LABELS, "day.csv", "nothing is labelled from 9 to 400 s"),
+        (LABELS + "10,290,MAL,,", "day.csv", "nothing is labelled from 290 to 400 s"),
         (LABELS + "1000,2000,tv,,", "day.csv", "run to 2000 s"),
         (LABELS + "1,2,Gran,,", "day.csv", "who is 'Gran'"),
         (LABELS, "night.csv", "no results are named night"),
@@ -115,6 +116,23 @@ def test_words_are_shared_out_at_a_regions_edges(report):
         {"labelled": 26, "found": 30},
         {"labelled": 30, "found": 30},
     ]
+
+
+def test_a_sound_of_unknown_kind_agrees_with_any_among_sounds_of_known_kinds(report):
+    counts = report("start_s,end_s,class,kind\n2,4,CHI,speech\n5,6,CHI,\n0,10,code,")["counts"]
+    assert counts["child_vocalizations"]["labelled"] == counts["child_vocalizations"]["found"] == 2
+
+
+@pytest.mark.parametrize(("resumes_s", "vocalizations"), [(3.29, 1), (3.3, 2)])
+def test_labelled_sounds_are_joined_as_found_ones_are(report, resumes_s, vocalizations):
+    counts = report(f"start_s,end_s,class\n2,3,CHI\n{resumes_s},4,CHI\n0,10,code")["counts"]
+    assert counts["child_vocalizations"]["labelled"] == vocalizations
+
+
+def test_a_misspelt_id_in_an_rttm_is_not_passed_over(report):
+    lines = (f"SPEAKER {name} 1 0 400 <NA> <NA> FEM\n" for name in ("day", "other_day.wav"))
+    with pytest.raises(BurbleError, match=r"named other_day\.wav, and other day has no labels"):
+        report("".join(lines), "all.rttm")
 
 
 def test_a_span_of_no_length_changes_nothing(report):
