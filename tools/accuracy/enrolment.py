@@ -19,7 +19,13 @@ from tools.mixer.stage import Person, Place, Stage
 
 FAMILIES = 40
 CHILD, WOMAN, MAN = ROLES = (SoundClass.KEY_CHILD, SoundClass.ADULT_FEMALE, SoundClass.ADULT_MALE)
-SHOWN = ("f1_key_child", "f1_adult_female", "f1_adult_male", "adult_heard_as_key_child")
+SHOWN = (
+    "f1_key_child",
+    "f1_other_child",
+    "f1_adult_female",
+    "f1_adult_male",
+    "adult_heard_as_key_child",
+)
 
 
 def _family(number: int, pools: Pools, age_months: int, half: int) -> dict[SoundClass, Person]:
@@ -52,7 +58,10 @@ def enrolment(part: str = "dev") -> Figures:
     for number in range(FAMILIES):
         dice, age_months = Dice(number, 3), (12, 78)[number % 2]
         stage = Stage(dice, pools, 120)
-        stage.converse(list(_family(number, pools, age_months, 0).values()))
+        sibling = Person((SoundClass.OTHER_CHILD,), voices.child(dice, pools, 96), Place(-30, -3))
+        stage.converse(
+            [*_family(number, pools, age_months, 0).values(), replace(sibling, talkativeness=0.5)]
+        )
         stage.clatter(4)
         day = from_scene(Scene(stage.finish(0), age_months, WornBy.CHILD, stage.spans))
         family = _family(number, pools, age_months, 1)
@@ -61,7 +70,9 @@ def enrolment(part: str = "dev") -> Figures:
         trials = {
             "none": {},
             "right": alone,
+            "child alone": {CHILD: alone[CHILD]},
             "child and woman swapped": {CHILD: alone[WOMAN], WOMAN: alone[CHILD]},
+            "sibling as the child": {CHILD: _on_a_phone(dice, pools, [sibling])},
             "woman talks in the child's": {CHILD: both},
             "silent": {CHILD: _on_a_phone(dice, pools, [])},
         }

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from burble.cli.arguments import Name, parse_date
+from burble.cli.enroll import enrolled_names
 from burble.errors import BurbleError
 
 app = typer.Typer()
@@ -50,9 +51,11 @@ def list_children() -> None:
     with store.connect() as db:
         for child in store.list_children(db):
             undated = [each.recording_id for each in store.list_undated(db, child)]
+            enrolled = enrolled_names(store.child_segmenter(db, child))
             print(
                 f"{child.name}: born {child.born}, days recorded: {len(store.list_days(db, child))}"
                 + (f", recordings with no known start: {undated}" if undated else "")
+                + (f", enrolled voices: {enrolled}" if enrolled else "")
                 + (", screening on" if child.screening else "")
             )
 

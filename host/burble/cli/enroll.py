@@ -27,6 +27,13 @@ ROLES = {
 }
 
 
+def enrolled_names(model: bytes | None) -> str:
+    from burble.hearing.segmenter import current_segmenter, enrolled_voices
+
+    enrolled = enrolled_voices(current_segmenter(model))
+    return ", ".join(voice for voice, role in ROLES.items() if role in enrolled)
+
+
 @app.command()
 def enroll(
     name: Name,
@@ -55,4 +62,5 @@ def enroll(
                 worn[0] if worn else WornBy.CHILD,
             )
         store.set_child_segmenter(db, child, model)
+    print(f"Enrolled voices: {enrolled_names(model) or 'none'}. Each kind keeps only its latest.")
     print(f"{child.name}'s recorder gets the change at its next dock. Past days stay as they are.")

@@ -14,7 +14,7 @@ from burble.formats.audio import read_blocks
 from burble.hearing import core
 from burble.hearing.layout import FRAMES_PER_SECOND, pointer
 from burble.hearing.reviewer import ADULTS, CHILDREN
-from burble.hearing.segmenter import unpack
+from burble.hearing.segmenter import HALF_THE_WEIGHT, unpack, without_enrolments
 from burble.recording import RATE, SoundClass, WornBy
 from burble_core._core import lib
 
@@ -22,8 +22,7 @@ STEPS_PER_SECOND = FRAMES_PER_SECOND // lib.STEP_FRAMES
 SHORTEST_VOICE_S, LONGEST_MINUTES = 8, 15
 PRIOR_STEPS = 100  # MAP: the base Gaussian counts for this much speech
 LEAST_SHARE_KEPT = 0.85
-# There is only one key child, so once it is known, that class gives up weight for all voices.
-KEY_CHILD_NARROWING = lib.SCORE_ONE
+SURELY_THE_WEARER = 0.9
 
 # How likely the base model must find each second. It is strict with a child, since an adult
 # enrolled as one does the most harm. On a phone, any child may sound like another child.
@@ -57,6 +56,11 @@ def _own_steps(embeddings: NDArray, posteriors: NDArray, role: SoundClass) -> ND
     own = around > least_plausible
     if own.mean() < LEAST_SHARE_KEPT:
         raise BurbleError(f"much of it does not sound like {who}; record that one voice alone")
+    if role is SoundClass.KEY_CHILD:
+        # Learning from a far or doubtful sound would claim siblings and women for the child.
+        own &= posteriors[spoken, lib.KEY_CHILD] > SURELY_THE_WEARER
+        if own.sum() < STEPS_PER_SECOND:
+            raise BurbleError("it does not sound like the wearer; hold the phone near the child")
     return embeddings[spoken][own]
 
 
@@ -70,31 +74,20 @@ def _adapt(mixture: NDArray, steps: NDArray) -> None:
     mean = trust * steps.mean(axis=0) + (1 - trust) * means[nearest]
     # A day holds more rooms and moods than a minute does, so the spread adapts half as far.
     spread = np.sqrt(trust / 2 * steps.var(axis=0) + (1 - trust / 2) * spreads[nearest] ** 2)
-    # The enrolled voice is given as much weight as all other voices of its class.
     weight = np.logaddexp.reduce(heights + np.log(spreads).sum(axis=1))
     mixture["means"][-1] = np.round(mean * lib.FEATURE_ONE)
     mixture["sharpness"][-1] = np.round(256 / spread)
     mixture["log_weight"][-1] = round((weight - np.log(spread).sum()) * lib.SCORE_ONE)
-
-
-def _without_enrolments(model: bytes) -> bytes:
-    fields = unpack(model)
-    key_child = fields["mixtures"][lib.KEY_CHILD]
-    if key_child[-1] != key_child[0]:
-        key_child["log_weight"] += KEY_CHILD_NARROWING
-    fields["mixtures"][:, -1] = fields["mixtures"][:, 0]
-    return fields.tobytes()
+    mixture["log_weight"] += HALF_THE_WEIGHT
 
 
 def adapt(model: bytes, pcm: core.Pcm, role: SoundClass, age_months: int, worn_by: str) -> bytes:
     """`model`, with the voice in `pcm` enrolled in place of any earlier one of that role."""
     features = core.observe(pcm, age_months, worn_by)[1]
     embeddings = core.embed(features, model)[:, : lib.EMBEDDING]
-    base, number = _without_enrolments(model), list(SoundClass).index(role)
+    base, number = without_enrolments(model), list(SoundClass).index(role)
     mixture = unpack(base)["mixtures"][number]
     _adapt(mixture, _own_steps(embeddings, _posteriors(base, embeddings), role))
-    if role is SoundClass.KEY_CHILD:
-        mixture["log_weight"] -= KEY_CHILD_NARROWING
     fields = unpack(model)
     fields["mixtures"][number] = mixture
     fields["enrolments"] += 1

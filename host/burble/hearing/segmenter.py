@@ -1,24 +1,24 @@
 """The recorder's model, as bytes and as arrays. native/model.h gives its layout."""
 
 from functools import cache
+from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from burble.errors import BurbleError
 from burble.hearing.layout import MODEL
 from burble.model_files import MODELS, fingerprint
+from burble.recording import SoundClass
 from burble_core._core import lib
+
+# An enrolled voice takes half of its class's weight, so that the class gains none on the others.
+HALF_THE_WEIGHT = round(np.log(0.5) * lib.SCORE_ONE)
 
 
 @cache
 def shipped_segmenter() -> bytes:
     return (MODELS / "segmenter.bin").read_bytes()
-
-
-def current_segmenter(enrolled: bytes | None) -> bytes:
-    """A family's enrolled model, until a new shipped one leaves it behind."""
-    shipped, network = shipped_segmenter(), MODEL["network"].itemsize
-    return enrolled if enrolled and enrolled[-network:] == shipped[-network:] else shipped
 
 
 def unpack(model: bytes) -> np.void:
@@ -28,11 +28,31 @@ def unpack(model: bytes) -> np.void:
     return np.frombuffer(bytearray(model), MODEL)[0]
 
 
-def segmenter_versions(model: bytes) -> dict[str, str]:
-    """Enrolment leaves the network alone, so the network names the base model."""
+def _is_enrolled(mixtures: NDArray) -> NDArray:
+    """Each class keeps its last Gaussian for an enrolled voice. Until then it repeats the first."""
+    return mixtures[:, -1] != mixtures[:, 0]
+
+
+def without_enrolments(model: bytes) -> bytes:
     fields = unpack(model)
-    versions = {
-        "front_end": str(lib.FRONT_END_VERSION),
-        "segmenter": fingerprint(fields["network"].tobytes()),
-    }
-    return versions | ({"enrolment": fingerprint(model)} if fields["enrolments"] else {})
+    mixtures = fields["mixtures"]
+    mixtures["log_weight"][_is_enrolled(mixtures)] -= HALF_THE_WEIGHT
+    mixtures[:, -1], fields["enrolments"] = mixtures[:, 0], 0
+    return fields.tobytes()
+
+
+def enrolled_voices(model: bytes) -> list[SoundClass]:
+    return list(compress(SoundClass, _is_enrolled(unpack(model)["mixtures"])))
+
+
+def current_segmenter(enrolled: bytes | None) -> bytes:
+    """A family's enrolled model, until a new shipped one leaves it behind."""
+    shipped = shipped_segmenter()
+    fits = enrolled and len(enrolled) == len(shipped) and without_enrolments(enrolled) == shipped
+    return enrolled if enrolled and fits else shipped
+
+
+def segmenter_versions(model: bytes) -> dict[str, str]:
+    base = without_enrolments(model)
+    versions = {"front_end": str(lib.FRONT_END_VERSION), "segmenter": fingerprint(base)}
+    return versions | ({"enrolment": fingerprint(model)} if unpack(model)["enrolments"] else {})

@@ -17,6 +17,7 @@ from burble.hearing.segmenter import (
 )
 from burble.pipeline import listen
 from burble.recording import SoundClass
+from burble_core._core import lib
 
 CHILD, WOMAN = SoundClass.KEY_CHILD, SoundClass.ADULT_FEMALE
 
@@ -38,20 +39,32 @@ def takes(tmp_path_factory):
     return paths
 
 
-def test_enrolment_changes_one_gaussian_and_keeps_the_base_version(takes):
+def test_enrolment_changes_one_class_and_keeps_the_base_version(takes):
     base = shipped_segmenter()
     adapted = enrol(base, takes[WOMAN], WOMAN, 12)
     changed = np.argwhere(unpack(adapted)["mixtures"] != unpack(base)["mixtures"])
-    assert changed.tolist() == [[3, 3]]
+    assert set(changed[:, 0]) == {list(SoundClass).index(WOMAN)}
     versions = segmenter_versions(adapted)
     assert versions.pop("enrolment")
     assert versions == segmenter_versions(base)
 
 
-def test_an_enrolment_of_an_older_model_gives_way_to_the_shipped_one(takes):
+def test_an_enrolled_class_gains_no_weight_on_the_others(takes):
+    def weights(model):
+        mixtures = unpack(model)["mixtures"][lib.KEY_CHILD]
+        spreads = 256 / mixtures["sharpness"]
+        return np.exp(mixtures["log_weight"] / lib.SCORE_ONE) * spreads.prod(axis=1)
+
+    adapted = enrol(shipped_segmenter(), takes[CHILD], CHILD, 12)
+    before = weights(shipped_segmenter())[:-1].sum()  # the last only repeats the first
+    assert weights(adapted).sum() == pytest.approx(before, rel=0.05)
+
+
+@pytest.mark.parametrize("changed", ["front_end", "clear_threshold", "switch_costs"])
+def test_an_enrolment_of_an_older_model_gives_way_to_the_shipped_one(takes, changed):
     enrolled = enrol(shipped_segmenter(), takes[WOMAN], WOMAN, 12)
     older = unpack(enrolled)
-    older["network"]["exit"]["biases"] += 1
+    older[changed] += 1
     assert current_segmenter(enrolled) == enrolled
     assert current_segmenter(older.tobytes()) == current_segmenter(None) == shipped_segmenter()
 
@@ -84,4 +97,6 @@ def test_the_command_keeps_the_model_for_the_next_dock_until_told_to_forget(take
     assert kept_after("child", "add", "Child A", "--born", "2025-12-01") is None
     model = kept_after("enroll", "Child A", str(takes[WOMAN]), "--voice", "woman")
     assert "enrolment" in segmenter_versions(model)
+    assert "enrolled voices: woman" in CliRunner().invoke(build_app(), ["child", "list"]).stdout
     assert kept_after("enroll", "Child A", "--forget") is None
+    assert "enrolled" not in CliRunner().invoke(build_app(), ["child", "list"]).stdout
