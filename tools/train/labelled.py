@@ -39,7 +39,7 @@ def _span(label: Label, origin_s: float, length_s: float) -> Span:
         round(start_s * 100),
         round(end_s * 100),
         stage.ADULT if label.sound_class == ADULT else (SoundClass(str(label.sound_class)),),
-        (label.words or np.nan) * share,
+        np.nan if label.words is None else label.words * share,
         VOCAL_TYPES.get((label.kind, canonical)) if label.kind else None,
     )
 
@@ -53,14 +53,24 @@ def _stretch(audio: Path, first_s: float, last_s: float) -> Pcm:
     return np.concatenate(kept)
 
 
-def _labels(row: Row) -> list[Label]:
+def _labels(row: Row, first_s: float, last_s: float) -> list[Label]:
     audio = row.path("path")
     labels = read_spans(row.path("labels"), audio.stem)
     if unknown := [label.label for label in labels if not label.sound_class]:
         raise row.error(f"the label {unknown[0]!r} names no class; rename or remove it")
     if not labels or max(label.end_s for label in labels) > duration_s(audio) + 1:
         raise row.error(f"its labels are missing, or run past the end of {audio.name}")
-    return [label for label in labels if label.sound_class not in (ANNOTATED, SoundClass.GAP)]
+
+    def seconds_of(sound_class: str) -> list[float]:
+        spans = (label for label in labels if label.sound_class == sound_class)
+        return [max(min(span.end_s, last_s) - max(span.start_s, first_s), 0) for span in spans]
+
+    # Unlabelled time is learned as "not a voice", which is only true where someone listened.
+    coded_s = seconds_of(ANNOTATED)
+    if any(seconds_of(SoundClass.GAP)) or (coded_s and sum(coded_s) < last_s - first_s - 1):
+        raise row.error("the stretch holds a gap, or reaches outside the spans of the code tier")
+    sounds = (label for label in labels if label.sound_class not in (ANNOTATED, SoundClass.GAP))
+    return list(dict.fromkeys(sounds))  # a repeated row is not a second voice
 
 
 def labelled_scenes(table: Path) -> Iterator[Scene]:
@@ -70,7 +80,7 @@ def labelled_scenes(table: Path) -> Iterator[Scene]:
         raise BurbleError(f"{table}: lists no recordings")
     for row in rows:
         first_s, last_s = row.interval("start_s", "end_s")
-        labels, pcm = _labels(row), _stretch(row.path("path"), first_s, last_s)
+        labels, pcm = _labels(row, first_s, last_s), _stretch(row.path("path"), first_s, last_s)
         if len(pcm) / RATE < max(last_s - first_s - 1, 1):
             raise row.error("the stretch must last a second or more, and lie inside the audio")
         for offset in range(0, len(pcm), WINDOW):
