@@ -9,8 +9,9 @@ enum {
     FILTER_GAIN = 16
 };
 
-/* Band-passes to about 80-1000 Hz and halves the rate. Dividing by the envelope makes soft and
- * loud voices alike, so the correlation fits 32 bits and needs no energy for each lag. */
+/* Band-passes to about 200-1000 Hz and halves the rate. Rumble lies below that band, and a low
+ * voice keeps its period in its harmonics. Dividing by the envelope makes soft and loud voices
+ * alike, so the correlation fits 32 bits and needs no energy for each lag. */
 INLINE void condition(pitch *self, const int16_t *samples) {
     int32_t smooth = self->smooth, smoother = self->smoother;
     int32_t drift = self->drift, envelope = self->envelope;
@@ -22,7 +23,7 @@ INLINE void condition(pitch *self, const int16_t *samples) {
             smooth = (smooth + (samples[0] + samples[1]) * FILTER_GAIN) >> 1;
             smoother = (smoother + smooth) >> 1;
             int32_t band = smoother - drift;
-            drift += band >> 4;
+            drift += band >> 2;
             envelope += (band < 0 ? -band : band) - (envelope >> 6);
             self->phases[phase][i] = (int16_t)saturate(band * 256 / ((envelope >> 6) + 16), 11);
         }

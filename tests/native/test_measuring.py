@@ -10,6 +10,8 @@ from burble.recording import RATE
 from burble_core._core import ffi, lib
 from tests.native.parts import EXTREMES, home, noise, vowel
 from tools import tables
+from tools.mixer import channels
+from tools.mixer.dice import Dice
 
 DECIBEL = 256 * np.log2(10) / 10
 SIGNALS = {"home": home(4), "faint noise": noise(1, 3), "clipped noise": EXTREMES["clipped noise"]}
@@ -71,6 +73,14 @@ def test_pitch_is_within_a_quarter_tone(hz, amplitude):
     steady = observe(pcm)[0][-35:]
     assert abs(steady["pitch"] - 48 * np.log2(hz / 62.5)).max() <= 2
     assert steady["voicing"].min() > 200
+
+
+@pytest.mark.parametrize("hz", [220, 300, 450])
+def test_rumble_6_db_under_a_voice_does_not_lower_its_pitch(hz):
+    voice = vowel(hz, 2)
+    rumble = channels.rumble(Dice(0), len(voice)) * voice.std() / 2
+    pitch = observe(np.r_[noise(0.5, 10), channels.digitized(voice + rumble)])[0]["pitch"][55:]
+    assert np.mean(abs(pitch - 48 * np.log2(hz / 62.5)) <= 4) > 0.95
 
 
 def test_noise_is_unvoiced():
