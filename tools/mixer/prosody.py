@@ -13,6 +13,7 @@ from tools.mixer.takes import HOP, Signal
 
 UNVOICED_PERIOD = 80
 GRAIN = 256
+FLOOR_OF_TYPICAL = 0.9
 
 
 @numba.njit(cache=True)
@@ -63,6 +64,13 @@ def respeak(samples: Signal, pitch_hz: NDArray, target_hz: NDArray, stretch: flo
 def speed_up(samples: Signal, factor: float) -> Signal:
     """Raises pitch and formants together, as a smaller vocal tract would."""
     return soxr.resample(samples, round(100 * factor), 100, "LQ")
+
+
+def enliven(dice: Dice, pitch_hz: NDArray, typical_hz: float, liveliness: float) -> NDArray:
+    """Widens the range upwards only: however high a voice leaps, it comes back to its floor."""
+    height = (pitch_hz / (FLOOR_OF_TYPICAL * typical_hz)).clip(1, 1.8)
+    arch = np.sin(np.arange(len(pitch_hz)) / dice.ratio(6, 25) + dice.uniform(0, 7)).clip(0)
+    return pitch_hz * (height * 2 ** (0.35 * arch)) ** (liveliness - 1)
 
 
 def melody(dice: Dice, frames: int, centre_hz: float) -> NDArray:

@@ -95,7 +95,7 @@ def mix(
         stage.watch_tv()
     if dice.chance(0.25):
         stage.hum()
-    gain_db = dice.normal(0, 3) if dice.chance(0.55) else dice.uniform(-16, 14)
+    gain_db = dice.normal(0, 3) if dice.chance(0.45) else dice.uniform(-17, 14)
     pcm = stage.finish(gain_db)
     if setting is Setting.CHEAP:
         pcm = channels.cheaply_saved(dice, pcm)

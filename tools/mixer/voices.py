@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from burble.hearing.reviewer import VocalType
 from tools.mixer.dice import Dice
 from tools.mixer.pools import Pools, Speaker, usual_pitch_hz
-from tools.mixer.prosody import melody, respeak, speed_up
+from tools.mixer.prosody import enliven, melody, respeak, speed_up
 from tools.mixer.takes import HOP, Signal, Take, runs
 
 MARGIN_FRAMES = 8
@@ -54,9 +54,7 @@ def perform(dice: Dice, take: Take, manner: Manner, longest_frames: float) -> Ut
     samples, stretch = take.clip.samples[start * HOP : stop * HOP], 1.0
     if (manner.pitch, manner.liveliness, manner.stretch, manner.sings) != (1, 1, 1, False):
         pitch_hz, typical = take.pitch_hz[start:stop], take.typical_pitch_hz
-        swing = (np.maximum(pitch_hz, 1) / typical).clip(0.6, 1.7) ** (manner.liveliness - 1)
-        arch = np.sin(np.arange(stop - start) / dice.ratio(6, 25) + dice.uniform(0, 7))
-        target = pitch_hz * swing * 2 ** (arch * (manner.liveliness - 1) * 0.2)
+        target = enliven(dice, pitch_hz, typical, manner.liveliness)
         if manner.sings:
             target = melody(dice, stop - start, typical)
         stretch = manner.stretch * (dice.ratio(1.3, 2.2) if manner.sings else 1)
@@ -86,12 +84,14 @@ def adult(
         take, manner = dice.pick(speaker), base
         if dice.chance(doting):
             headroom = highest_pitch_hz / (take.typical_pitch_hz * base.tract * base.pitch)
+            sings = dice.chance(0.12)
+            highest = 1.8 if sings or dice.chance(0.12) else 1.12
             manner = Manner(
                 base.tract * dice.ratio(1, 1.04),
-                base.pitch * dice.ratio(1, np.clip(headroom, 1.05, 1.8)),
+                base.pitch * dice.ratio(1, np.clip(headroom, 1.05, highest)),
                 liveliness=dice.ratio(1, 2),
                 stretch=dice.ratio(0.9, 1.35),
-                sings=dice.chance(0.12),
+                sings=sings,
             )
         elif dice.chance(0.25):
             pitch = base.pitch * dice.ratio(0.88, 1.12)
@@ -144,14 +144,15 @@ def stranger(dice: Dice, pools: Pools) -> Voice:
 def _talker(dice: Dice, pools: Pools, age_months: float) -> Voice:
     """An older child or a woman, shrunk to this age."""
     size = _size(age_months) * dice.ratio(0.97, 1.07)
+    pitch_hz = float(np.interp(age_months, [18, 60, 126], [330, 272, 235])) * dice.ratio(0.87, 1.15)
     if dice.chance(0.4):
-        pitch_hz = float(np.interp(age_months, [18, 60, 126], [330, 268, 240])) * dice.ratio(
-            0.87, 1.15
-        )
         base = _recast(speaker := _any_woman(dice, pools), size, pitch_hz)
     else:
         speaker = dice.pick(pools.children)
-        base = Manner(size / _size(speaker[0].clip.age_months or age_months))
+        true_age = speaker[0].clip.age_months or age_months
+        base = Manner(size / _size(true_age))
+        if true_age > age_months + 18:  # shrinking alone would leave the voice too low
+            base = _recast(speaker, base.tract, pitch_hz)
     playful = dice.pick([0.3, 0.6, 0.9])
 
     def say() -> Utterance:
@@ -159,8 +160,8 @@ def _talker(dice: Dice, pools: Pools, age_months: float) -> Voice:
         if dice.chance(playful):
             manner = Manner(
                 base.tract,
-                base.pitch * dice.ratio(0.85, 1.3),
-                liveliness=dice.ratio(1, 2),
+                base.pitch * dice.ratio(0.95, 1.2),
+                liveliness=dice.ratio(1, 1.7),
                 stretch=base.stretch * dice.ratio(0.75, 1.3),
                 sings=dice.chance(0.08),
             )
