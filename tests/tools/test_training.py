@@ -8,7 +8,8 @@ from burble.hearing import core
 from burble.hearing.layout import MODEL
 from burble.recording import SoundClass
 from burble_core._core import lib
-from tools.mixer.prosody import respeak
+from tools.mixer.dice import Dice
+from tools.mixer.prosody import enliven, respeak
 from tools.mixer.stage import ADULT
 from tools.train import network
 from tools.train.examples import bits, label
@@ -37,11 +38,24 @@ def test_respeaking_moves_the_pitch_and_the_pace(target_hz):
     assert 62.5 * 2 ** (np.median(frames["pitch"][40:]) / 48) == pytest.approx(target_hz, rel=0.03)
 
 
+def test_a_livelier_voice_reaches_higher_from_the_same_floor():
+    falling = np.linspace(260, 170, 300)
+    lively = np.array([enliven(Dice(seed), falling, 200, liveliness=2) for seed in range(20)])
+    assert (lively >= falling).all()
+    assert lively.max(axis=1).min() > 1.3 * falling.max()
+    assert np.median(lively.min(axis=1)) < 1.05 * falling.min()
+
+
 def test_a_labs_labels_become_steps_to_train_on(tmp_path):
     (tmp_path / "home.rttm").write_text(
         "".join(
             f"SPEAKER {AUDIO.stem} 1 {start} {length} <NA> <NA> {who} <NA> <NA>\n"
-            for start, length, who in [(12, 2, "KCHI"), (13, 3, "FEM"), (59, 3, "UA1")]
+            for start, length, who in [
+                (12, 2, "KCHI"),
+                (12, 2, "KCHI"),
+                (13, 3, "FEM"),
+                (59, 3, "UA1"),
+            ]
         )
     )
     table = tmp_path / "labelled.csv"
@@ -67,4 +81,15 @@ def test_labels_that_would_teach_the_wrong_thing_are_refused(tmp_path, label_sta
     table = tmp_path / "labelled.csv"
     table.write_text(f"path,labels,age_months,start_s,end_s\n{AUDIO},home.rttm,{row}\n")
     with pytest.raises(BurbleError, match=cause):
+        list(labelled_scenes(table))
+
+
+@pytest.mark.parametrize("unheard", ["0,20,code", "0,60,code\n30,35,gap"])
+def test_time_that_no_one_listened_to_is_not_learned_as_silence(tmp_path, unheard):
+    (tmp_path / "home.csv").write_text(f"start_s,end_s,class\n12,14,CHI\n{unheard}\n")
+    table = tmp_path / "labelled.csv"
+    table.write_text(f"path,labels,age_months,start_s,end_s\n{AUDIO},home.csv,12,0,20\n")
+    assert len(list(labelled_scenes(table))) == 1
+    table.write_text(table.read_text().replace("12,0,20", "12,0,60"))
+    with pytest.raises(BurbleError, match="holds a gap, or reaches outside"):
         list(labelled_scenes(table))

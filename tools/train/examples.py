@@ -39,13 +39,17 @@ SPEAKERS = {
 _pools = cache(Pools)
 
 
-def bits(classes: Classes) -> int:
+def bits(classes: Iterable[SoundClass]) -> int:
     return sum(1 << list(SoundClass).index(sound_class) for sound_class in classes)
 
 
 def _precedence(classes: Classes) -> tuple[bool, bool, int]:
     """A voice over TV or noise takes its speaker's class."""
-    return set(classes) <= SPEAKERS, classes == (SoundClass.TV,), -len(classes)
+    return (
+        set(classes) <= {*SPEAKERS, SoundClass.OVERLAP},
+        classes == (SoundClass.TV,),
+        -len(classes),
+    )
 
 
 def label(scene: Scene) -> NDArray:

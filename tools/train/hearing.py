@@ -1,8 +1,9 @@
 """Trains the segmenter and the reviewer: `python -m tools.train.hearing`."""
 
 import argparse
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -18,11 +19,8 @@ from tools.train.labelled import labelled_scenes
 from tools.train.learning import Weights
 
 SEED = 0
-# Simulated days, by seed. The network learns from the first, and is finished on a harder diet.
-FIRST_DAYS = dict.fromkeys(range(5), Setting.PLAIN) | {5: Setting.CHEAP}
-LAST_DAYS = {0: Setting.PLAIN, 1: Setting.PLAIN, 5: Setting.CHEAP} | dict.fromkeys(
-    (6, 7, 8), Setting.ROUGH
-)
+DAYS = [Setting.PLAIN] * 5 + [Setting.CHEAP] * 2 + [Setting.ROUGH] * 5
+NETWORK_UPDATES, REVIEWER_UPDATES = 22_000, 12_000
 HELD_OUT_HOURS = 3  # of each setting
 MIXTURE_SCENES = 400
 LABELLED_SHARE = 0.3
@@ -34,26 +32,23 @@ class Course:
     effort: float = 1
     labelled: Sequence[NDArray] = ()
 
-    def scenes(self, days: Mapping[int, Setting]) -> list[NDArray]:
-        mixed = [examples.mixed(24 * self.effort, *day, self.cache) for day in days.items()]
-        scenes = list(chain(*mixed))
+    @cached_property
+    def scenes(self) -> list[NDArray]:
+        days = [examples.mixed(24 * self.effort, *day, self.cache) for day in enumerate(DAYS)]
+        scenes = list(chain(*days))
         # Repeated, or the simulated homes would drown them.
         repeats = round(len(scenes) * LABELLED_SHARE / max(len(self.labelled), 1))
         return scenes + [*self.labelled] * max(repeats, 1)
 
-    def first_network(self) -> Weights:
-        updates = round(26_000 * self.effort)
-        return network.train(network.untrained(SEED), self.scenes(FIRST_DAYS), updates, 0.006, SEED)
-
-    def segmenter(self, weights: Weights) -> bytes:
-        scenes = self.scenes(LAST_DAYS)
-        weights = network.train(weights, scenes, round(10_000 * self.effort), 0.0025, SEED)
-        sample = np.random.default_rng(SEED).integers(len(scenes), size=MIXTURE_SCENES)
-        return segmenter.build(weights, np.array([scenes[i] for i in sample]), SEED)
+    def first_look(self) -> Weights:
+        return network.train(self.scenes, round(NETWORK_UPDATES * self.effort), SEED)
 
     def second_look(self) -> Weights:
-        scenes = self.scenes(FIRST_DAYS | LAST_DAYS)
-        return reviewer.train(scenes, round(12_000 * self.effort), SEED)
+        return reviewer.train(self.scenes, round(REVIEWER_UPDATES * self.effort), SEED)
+
+    def segmenter(self, weights: Weights) -> bytes:
+        sample = np.random.default_rng(SEED).integers(len(self.scenes), size=MIXTURE_SCENES)
+        return segmenter.build(weights, np.array([self.scenes[i] for i in sample]), SEED)
 
     def reviewer(self, weights: Weights, model: bytes) -> bytes:
         hours = HELD_OUT_HOURS * max(self.effort, 0.1)
@@ -74,7 +69,7 @@ def main() -> None:
         parser.exit(1, f"{error}\n")
 
     course = Course(args.cache, args.effort, own)
-    model = course.segmenter(course.first_network())
+    model = course.segmenter(course.first_look())
     second_look = course.reviewer(course.second_look(), model)
     args.out.mkdir(parents=True, exist_ok=True)
     (args.out / "segmenter.bin").write_bytes(model)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from burble.hearing.layout import MODEL
 from burble_core._core import lib
 from tools.mixer.stage import ADULT
-from tools.train.examples import STEPS, bits
+from tools.train.examples import SPEAKERS, STEPS, bits
 from tools.train.learning import Learner, Weights, initial, surprise
 
 WIDTH, DELAY = lib.WIDTH, lib.NETWORK_DELAY
@@ -19,6 +19,7 @@ BLOCKS = ((1, False), (2, True), (4, False), (8, True), (2, False))  # as in nat
 REACH = lib.HISTORY_STEPS
 BATCH, CHUNK = 24, 176
 TYPICAL_WORDS_PER_SECOND = 3
+WHOSE_WEIGHT = 3
 SHAPES = {
     "entry": (lib.FEATURES, WIDTH),
     **{f"block{number}": (2 * WIDTH, WIDTH) for number in range(len(BLOCKS))},
@@ -60,9 +61,12 @@ def _loss(
     counted = ~jnp.isnan(words) & (allowed & bits(ADULT) > 0)
     excess = jnp.where(counted, outputs[..., -1] - jnp.nan_to_num(words), 0)
     miscount = excess.reshape(4, -1, BATCH).mean(axis=1) ** 2
-    return surprise(scores, allowed).mean() + 0.3 * miscount.mean() + 0.03 * (
-        excess**2
-    ).mean(), memory
+    words_loss = 0.3 * miscount.mean() + 0.03 * (excess**2).mean()
+    # Who speaks matters more than where a sound ends, so it is scored again among the voices alone.
+    is_voice = allowed | bits(SPEAKERS) == bits(SPEAKERS)
+    among_voices = jnp.where(bits(SPEAKERS) >> jnp.arange(lib.CLASSES) & 1, scores, -1e4)
+    whose_loss = (surprise(among_voices, allowed) * is_voice).mean()
+    return surprise(scores, allowed).mean() + WHOSE_WEIGHT * whose_loss + words_loss, memory
 
 
 def _another_microphone(random: np.random.Generator) -> NDArray:
@@ -74,18 +78,17 @@ def _another_microphone(random: np.random.Generator) -> NDArray:
     return np.r_[np.tile(frame, lib.STEP_FRAMES), gain, 0, 0, 0]
 
 
-def untrained(seed: int) -> Weights:
+def _untrained(seed: int) -> Weights:
     weights = initial(SHAPES, seed)
     weights["memory_bias"][:WIDTH] = np.linspace(-3, 0, WIDTH)  # from 16 s down to 80 ms
     weights["exit_bias"][-1] = TYPICAL_WORDS_PER_SECOND
     return weights
 
 
-def train(
-    weights: Weights, scenes: Sequence[NDArray], updates: int, rate: float, seed: int
-) -> Weights:
+def train(scenes: Sequence[NDArray], updates: int, seed: int) -> Weights:
     """Each scene is read in order, a chunk at a time, and keeps its memory between chunks."""
-    random, learner = np.random.default_rng(seed), Learner(_loss, weights, updates, rate)
+    random = np.random.default_rng(seed)
+    learner = Learner(_loss, _untrained(seed), updates, rate=0.005)
     cursors = random.integers(STEPS - CHUNK - REACH, size=len(scenes))
     memories = np.zeros((len(scenes), WIDTH), np.float32)
     offsets = np.array([_another_microphone(random) for _ in scenes], np.float32)

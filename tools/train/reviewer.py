@@ -13,13 +13,14 @@ from sklearn.linear_model import LogisticRegression
 from burble.hearing import core, records, reviewer
 from burble.hearing.records import Voice
 from burble.hearing.reviewer import CONTEXT_FEATURES, ROW_FEATURES, VocalType
+from burble.recording import SoundClass
 from burble_core._core import lib
 from tools.mixer.scene import Scene
 from tools.mixer.stage import ADULT
-from tools.train.examples import NO_TYPE, bits, label
+from tools.train.examples import NO_TYPE
 from tools.train.learning import Learner, Weights, initial, surprise
 
-WIDTH = 96
+WIDTH = 128
 SHAPES = {
     "entry": (ROW_FEATURES, WIDTH),
     **{f"block{reach}": (3 * WIDTH, WIDTH) for reach in reviewer.DILATIONS},
@@ -31,7 +32,8 @@ BATCH_OF_ROWS = {32: 96, 64: 48, 128: 24}
 # How often a sound of each class is drawn, against how often it occurs.
 INTEREST = {lib.KEY_CHILD: 1.5, lib.ADULT_MALE: 0.3, lib.SILENCE: 0.03, lib.OVERLAP: 0.1}
 # Of losing a sound of the child's, of keeping an adult's, and of keeping any other.
-COSTS = (1, 5, 0.5)
+COSTS = (1, 2, 0.5)
+LEAST_VOICED_SHARE = 0.3
 SOUND = np.dtype([(name, int) for name in ("scene", "start", "stop", "allowed", "vocal_type")])
 
 
@@ -107,24 +109,26 @@ def _group(voices: Iterable[Voice]) -> Iterator[list[Voice]]:
         yield sound
 
 
-def _whose(allowed: NDArray) -> int:
-    """An index into `COSTS`."""
-    own = np.mean(np.isin(allowed, [1 << lib.KEY_CHILD, 1 << lib.OVERLAP]))
-    adult = np.mean(allowed | bits(ADULT) == bits(ADULT))
-    return int(np.argmax(np.array([own, adult, 0.3])))
+def _whose(scene: Scene, start: int, stop: int) -> int:
+    """An index into `COSTS`. Where both speak throughout, the sound is the child's."""
+
+    def share(*classes: SoundClass) -> float:
+        spans = (span for span in scene.spans if set(span.classes) <= set(classes))
+        covered = sum(max(min(span.stop, stop) - max(span.start, start), 0) for span in spans)
+        return min(covered / (stop - start), 1)
+
+    return int(np.argmax([share(SoundClass.KEY_CHILD), share(*ADULT), LEAST_VOICED_SHARE]))
 
 
 def weigh(weights: Weights, segmenter: bytes, scenes: Iterable[Scene]) -> Weights:
     """Fits the verdict to what `segmenter` really takes for the key child, in unheard voices."""
     clues, truths = [], []
     for scene in scenes:
-        allowed = label(scene)["allowed"]
         made = core.record([scene.pcm], scene.age_months, scene.worn_by, segmenter)
         voices = (records.voice(r) for r in made if records.record_type(r) == records.FRAMES)
         for sound in _group(voices):
-            first, last = sound[0].start_frame, sound[-1].end_frame
             clues.append(reviewer.opinion(weights, sound, scene.age_months).clues)
-            truths.append(_whose(allowed[first // lib.STEP_FRAMES : last // lib.STEP_FRAMES]))
+            truths.append(_whose(scene, sound[0].start_frame, sound[-1].end_frame))
     verdict = LogisticRegression(fit_intercept=False, max_iter=1000).fit(clues, truths).coef_.T
     verdict[-1] += np.log(COSTS)  # the last clue is always 1
     return weights | {"verdict": verdict}
