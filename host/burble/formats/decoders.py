@@ -94,20 +94,19 @@ class _Ffmpeg:
             if stream.duration:
                 self.duration_s = float(stream.duration * stream.time_base)
             if to_the_end and kind == "wav":
-                self.duration_s = 8 * container.size / (stream.bit_rate or float("inf"))
+                self.duration_s = 8 * container.size / (stream.cctx.bit_rate or float("inf"))
             # For bare streams, FFmpeg's length can be a guess from the bit rate.
             self.stated_s = 0.0 if to_the_end or kind in ("aac", "amr") else self.duration_s
             if kind == "mp3":
                 first_frame = next(container.demux(stream)).pos or 0
-                self.stated_s = mp3_stated_s(path, first_frame, stream.sample_rate)
+                self.stated_s = mp3_stated_s(path, first_frame, stream.cctx.sample_rate)
 
     @contextmanager
     def _open(self) -> Iterator[Any]:
-        name = str(self._path.absolute())  # FFmpeg would take `a:b.mp3` for a protocol
         try:
-            with self._av.open(name, options=self._options, metadata_errors="ignore") as container:
+            with self._av.open(self._path, options=self._options) as container:
                 streams = container.streams.audio
-                if not streams or not streams[0].codec_context or not streams[0].sample_rate:
+                if not streams or not streams[0].cctx or not streams[0].cctx.sample_rate:
                     raise BurbleError(_NOT_AUDIO)
                 yield container
         except self._av.FFmpegError:

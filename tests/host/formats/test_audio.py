@@ -111,6 +111,18 @@ def test_tags_and_padding_after_the_audio_are_not_sound(plain, tail):
     assert np.array_equal(read_samples(plain), SWEEP)
 
 
+def test_a_tag_in_another_encoding_is_ignored(saved):
+    path = saved("a.m4a", "-metadata title=cafe")
+    patch(path, path.read_bytes().rindex(b"cafe"), "café".encode("latin-1"))
+    assert noise_db(read_samples(path)) < -15
+
+
+@pytest.mark.parametrize("name", ["09:30.mp3", "pipe:0.mp3", "100%done.mp3"])
+def test_a_name_is_never_taken_for_a_protocol_or_a_pattern(saved, name, monkeypatch):
+    monkeypatch.chdir((path := saved("a.mp3")).parent)
+    assert noise_db(read_samples(path.rename(name))) < -15
+
+
 @pytest.mark.parametrize("name", ["a.mp3", "a.ogg", "a.opus"])
 @pytest.mark.parametrize("options", ["", "-fflags +bitexact"])  # the latter repeats Ogg's serial
 def test_files_joined_end_to_end_are_read_past_the_first(saved, name, options):
