@@ -1,8 +1,4 @@
-"""Adapts the recorder's mixtures to a family's own voices.
-
-Each class keeps its last Gaussian for one enrolled voice. The others keep their shape, so
-strangers are still heard, and enrolling again starts from the same place.
-"""
+"""Checks that a recording holds the voice that it claims to, and enrols that voice."""
 
 from os import PathLike
 
@@ -12,15 +8,15 @@ from numpy.typing import NDArray
 from burble.errors import BurbleError
 from burble.formats.audio import read_blocks
 from burble.hearing import core
+from burble.hearing.adaptation import adapted_mixtures
 from burble.hearing.layout import FRAMES_PER_SECOND, pointer
 from burble.hearing.reviewer import ADULTS, CHILDREN
-from burble.hearing.segmenter import HALF_THE_WEIGHT, unpack, without_enrolments
+from burble.hearing.segmenter import unpack, without_enrolments
 from burble.recording import RATE, SoundClass, WornBy
 from burble_core._core import lib
 
 STEPS_PER_SECOND = FRAMES_PER_SECOND // lib.STEP_FRAMES
 SHORTEST_VOICE_S, LONGEST_MINUTES = 8, 15
-PRIOR_STEPS = 100  # MAP: the base Gaussian counts for this much speech
 LEAST_SHARE_KEPT = 0.85
 SURELY_THE_WEARER = 0.9
 
@@ -64,32 +60,15 @@ def _own_steps(embeddings: NDArray, posteriors: NDArray, role: SoundClass) -> ND
     return embeddings[spoken][own]
 
 
-def _adapt(mixture: NDArray, steps: NDArray) -> None:
-    base = mixture[:-1]
-    means, spreads = base["means"] / lib.FEATURE_ONE, 256 / base["sharpness"]
-    heights = base["log_weight"] / lib.SCORE_ONE
-    densities = heights - (((steps[:, None] - means) / spreads) ** 2).sum(axis=2) / 2
-    nearest = np.bincount(densities.argmax(axis=1)).argmax()
-    trust = len(steps) / (len(steps) + PRIOR_STEPS)
-    mean = trust * steps.mean(axis=0) + (1 - trust) * means[nearest]
-    # A day holds more rooms and moods than a minute does, so the spread adapts half as far.
-    spread = np.sqrt(trust / 2 * steps.var(axis=0) + (1 - trust / 2) * spreads[nearest] ** 2)
-    weight = np.logaddexp.reduce(heights + np.log(spreads).sum(axis=1))
-    mixture["means"][-1] = np.round(mean * lib.FEATURE_ONE)
-    mixture["sharpness"][-1] = np.round(256 / spread)
-    mixture["log_weight"][-1] = round((weight - np.log(spread).sum()) * lib.SCORE_ONE)
-    mixture["log_weight"] += HALF_THE_WEIGHT
-
-
 def adapt(model: bytes, pcm: core.Pcm, role: SoundClass, age_months: int, worn_by: str) -> bytes:
     """`model`, with the voice in `pcm` enrolled in place of any earlier one of that role."""
     features = core.observe(pcm, age_months, worn_by)[1]
     embeddings = core.embed(features, model)[:, : lib.EMBEDDING]
     base, number = without_enrolments(model), list(SoundClass).index(role)
-    mixture = unpack(base)["mixtures"][number]
-    _adapt(mixture, _own_steps(embeddings, _posteriors(base, embeddings), role))
+    steps = _own_steps(embeddings, _posteriors(base, embeddings), role)
     fields = unpack(model)
-    fields["mixtures"][number] = mixture
+    for changed, mixture in adapted_mixtures(unpack(base)["mixtures"], number, steps).items():
+        fields["mixtures"][changed] = mixture
     fields["enrolments"] += 1
     return fields.tobytes()
 

@@ -42,7 +42,9 @@ def without_enrolments(model: bytes) -> bytes:
 
 
 def enrolled_voices(model: bytes) -> list[SoundClass]:
-    return list(compress(SoundClass, _is_enrolled(unpack(model)["mixtures"])))
+    adapted = compress(SoundClass, _is_enrolled(unpack(model)["mixtures"]))
+    # The other children's mixture changes with the wearer's.
+    return [voice for voice in adapted if voice is not SoundClass.OTHER_CHILD]
 
 
 def current_segmenter(enrolled: bytes | None) -> bytes:

@@ -11,6 +11,7 @@ from burble.formats.audio import read_samples
 from burble.hearing.enrolment import enrol
 from burble.hearing.segmenter import (
     current_segmenter,
+    enrolled_voices,
     segmenter_versions,
     shipped_segmenter,
     unpack,
@@ -58,6 +59,12 @@ def test_an_enrolled_class_gains_no_weight_on_the_others(takes):
     adapted = enrol(shipped_segmenter(), takes[CHILD], CHILD, 12)
     before = weights(shipped_segmenter())[:-1].sum()  # the last only repeats the first
     assert weights(adapted).sum() == pytest.approx(before, rel=0.05)
+
+
+def test_an_enrolled_wearer_is_one_voice_on_the_shipped_model(takes):
+    adapted = enrol(shipped_segmenter(), takes[CHILD], CHILD, 12)
+    assert enrolled_voices(adapted) == [CHILD]
+    assert current_segmenter(adapted) == adapted
 
 
 @pytest.mark.parametrize("changed", ["front_end", "clear_threshold", "switch_costs"])
