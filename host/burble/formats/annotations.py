@@ -161,13 +161,15 @@ def _read_textgrid(path: Path) -> Iterator[Span]:
 def _read_csv(path: Path) -> Iterator[Span]:
     table = read_table(path, ["start_s", "end_s"])
     speaker = next(filter(table.has, ["class", "speaker", "speaker_type", "tier", "label"]), "")
+    # A column of nothing but zeros stands for words that nobody counted.
+    has_words = any(row.text("words") and row.number("words") for row in table)
     for row in table:
         span = _span(*row.interval("start_s", "end_s"), row.text(speaker), row.text("kind"))
         if span.sound_class == SoundClass.KEY_CHILD and row.text("kind") and not span.kind:
             raise row.error(f"kind must be {' or '.join(Kind)}, not {row.text('kind')!r}")
         if row.text("canonical"):
             span = replace(span, canonical=bool(row.number("canonical")))
-        yield replace(span, words=row.number("words")) if row.text("words") else span
+        yield replace(span, words=row.number("words")) if has_words and row.text("words") else span
 
 
 _READERS = {".eaf": _read_eaf, ".textgrid": _read_textgrid, ".csv": _read_csv, ".tsv": _read_csv}

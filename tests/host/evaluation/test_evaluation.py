@@ -109,6 +109,12 @@ def test_the_command_prints_tables_or_json(tmp_path):
     assert figures["counts"]["adult_words"]["found"] == 6
 
 
+def test_a_words_column_of_zeros_is_not_a_count(report):
+    counts = report(LABELS.replace(",8\n", ",0\n") + CODE)["counts"]
+    assert counts["adult_words"]["labelled"] is None
+    assert counts["conversational_turns"]["labelled"] == 1
+
+
 def test_words_are_shared_out_at_a_regions_edges(report):
     labels = "start_s,end_s,class,words\n5,23,MAL,36\n100,113,MAL,30\n"
     regions = report(labels, regions=[(10, 23), (100, 113)])["regions"]
