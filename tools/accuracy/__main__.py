@@ -2,13 +2,14 @@ import json
 import sys
 
 from tools.accuracy import checks
-from tools.accuracy.enrolment import enrolment
+from tools.accuracy.enrolment import enrolment, enrolment_at_worst, enrolment_held_out
 
 CHECKS = {
     check.__name__: check
     for check in (
-        *(checks.scenes, checks.field, checks.gain, checks.noise_hour, checks.placement),
-        *(checks.babblecor, checks.languages, checks.stream, checks.recorder_alone, enrolment),
+        *(checks.scenes, checks.ages, checks.field, checks.gain, checks.noise_hour),
+        *(checks.placement, checks.babblecor, checks.languages, checks.stream),
+        *(checks.recorder_alone, enrolment, enrolment_held_out, enrolment_at_worst),
     )
 }
 

@@ -26,11 +26,20 @@ from tools.mixer.takes import Signal
 
 Figures = dict[str, Any]
 FIELD_FIGURES = ("adult_heard_as_key_child", "adult_recall", "key_child_recall")
+INFANT_MONTHS = 12
 FLOOR_DBFS, ADULT_DBFS, NOISE_DBFS = -53, -26, -32  # as in a real LENA day
 
 
 def scenes() -> Figures:
     return score(labelled("scenes"))
+
+
+def ages() -> Figures:
+    cases = labelled("scenes")
+    return {
+        "infants": score(case for case in cases if case.age_months <= INFANT_MONTHS),
+        "older": score(case for case in cases if case.age_months > INFANT_MONTHS),
+    }
 
 
 def field() -> Figures:

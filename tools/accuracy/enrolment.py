@@ -1,6 +1,7 @@
 """What enrolment gains, and what a wrong one costs, in simulated families of dev voices."""
 
 from collections import Counter, defaultdict
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 
@@ -9,15 +10,15 @@ from burble.hearing.core import Pcm
 from burble.hearing.enrolment import adapt
 from burble.hearing.segmenter import shipped_segmenter
 from burble.recording import SoundClass, WornBy
-from tools.accuracy.checks import Figures
-from tools.accuracy.scoring import from_scene, score
+from tools.accuracy.checks import FIELD_FIGURES, Figures
+from tools.accuracy.scoring import from_scene, labelled, score
 from tools.mixer import voices
 from tools.mixer.dice import Dice
 from tools.mixer.pools import Pools, Speaker
 from tools.mixer.scene import Scene
 from tools.mixer.stage import Person, Place, Stage
 
-FAMILIES = 40
+FAMILIES, AGES = 40, (12, 78)
 CHILD, WOMAN, MAN = ROLES = (SoundClass.KEY_CHILD, SoundClass.ADULT_FEMALE, SoundClass.ADULT_MALE)
 SHOWN = (
     "f1_key_child",
@@ -56,7 +57,7 @@ def _on_a_phone(dice: Dice, pools: Pools, people: list[Person]) -> Pcm:
 def enrolment(part: str = "dev") -> Figures:
     pools, cases, refused = Pools(part), defaultdict(list), Counter[str]()
     for number in range(FAMILIES):
-        dice, age_months = Dice(number, 3), (12, 78)[number % 2]
+        dice, age_months = Dice(number, 3), AGES[number % 2]
         stage = Stage(dice, pools, 120)
         sibling = Person((SoundClass.OTHER_CHILD,), voices.child(dice, pools, 96), Place(-30, -3))
         stage.converse(
@@ -67,11 +68,13 @@ def enrolment(part: str = "dev") -> Figures:
         family = _family(number, pools, age_months, 1)
         alone = {role: _on_a_phone(dice, pools, [family[role]]) for role in ROLES}
         both = _on_a_phone(dice, pools, [family[CHILD], family[WOMAN]])
+        stranger = _family(number + FAMILIES, pools, age_months, 1)[WOMAN]
         trials = {
             "none": {},
             "right": alone,
             "child alone": {CHILD: alone[CHILD]},
             "child and woman swapped": {CHILD: alone[WOMAN], WOMAN: alone[CHILD]},
+            "a stranger as the woman": {WOMAN: _on_a_phone(dice, pools, [stranger])},
             "sibling as the child": {CHILD: _on_a_phone(dice, pools, [sibling])},
             "woman talks in the child's": {CHILD: both},
             "silent": {CHILD: _on_a_phone(dice, pools, [])},
@@ -80,11 +83,33 @@ def enrolment(part: str = "dev") -> Figures:
             model = shipped_segmenter()
             for role, pcm in recordings.items():
                 try:
-                    model = adapt(model, pcm, role, age_months, WornBy.CHILD)
+                    model = adapt(model, pcm, role, age_months)
                 except BurbleError:
                     refused[trial] += 1
             cases[trial].append(replace(day, segmenter=model))
     return {
         trial: {name: figures[name] for name in SHOWN} | {"refused": refused[trial]}
         for trial, figures in zip(cases, map(score, cases.values()), strict=True)
+    }
+
+
+def enrolment_held_out() -> Figures:
+    return enrolment("held-out")
+
+
+def enrolment_at_worst() -> Figures:
+    """The range of each field figure, over each of these families' voices enrolled alone."""
+    pools, figures = Pools("dev"), defaultdict(list)
+    for number in range(FAMILIES):
+        age_months = AGES[number % 2]
+        for role, person in _family(number, pools, age_months, 1).items():
+            pcm = _on_a_phone(Dice(number, 4), pools, [person])
+            with suppress(BurbleError):
+                model = adapt(shipped_segmenter(), pcm, role, age_months)
+                scored = score(replace(case, segmenter=model) for case in labelled("field"))
+                for name in FIELD_FIGURES:
+                    figures[name].append(scored[name])
+    return {
+        name: {"least": min(values), "most": max(values), "enrolments": len(values)}
+        for name, values in figures.items()
     }

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.linalg import eigh
 from sklearn.mixture import GaussianMixture
 
+from burble.hearing.adaptation import SHARPNESS_ONE
 from burble.hearing.layout import MODEL
 from burble_core._core import lib
 from tools.train.learning import Weights, surprise
@@ -83,7 +84,7 @@ def fit(embeddings: NDArray, allowed: NDArray, seed: int) -> NDArray:
     mixtures = {name: value[:, [*range(TRAINED), 0]] for name, value in sharpened.items()}
     rounded = np.zeros(MODEL["mixtures"].shape, MODEL["mixtures"].base)
     rounded["means"] = np.round(mixtures["means"] * lib.FEATURE_ONE)
-    rounded["sharpness"] = np.round(256 * np.exp(-mixtures["log_spreads"]))
+    rounded["sharpness"] = np.round(SHARPNESS_ONE * np.exp(-mixtures["log_spreads"]))
     heights = mixtures["log_weights"] - mixtures["log_spreads"].sum(axis=-1)
     rounded["log_weight"] = np.round(heights * lib.SCORE_ONE)
     return rounded

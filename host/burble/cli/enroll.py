@@ -9,7 +9,7 @@ import typer
 
 from burble.cli.arguments import Name
 from burble.errors import BurbleError
-from burble.recording import SoundClass, WornBy
+from burble.recording import SoundClass
 
 app = typer.Typer()
 
@@ -53,14 +53,8 @@ def enroll(
     with store.connect() as db:
         child, model = store.find_child(db, name), None
         if audio and voice:
-            worn = [each.worn_by for each in store.list_recorders(db) if each.child_id == child.id]
-            model = enrol(
-                current_segmenter(store.child_segmenter(db, child)),
-                audio,
-                ROLES[voice],
-                child.age_months(date.today()),
-                worn[0] if worn else WornBy.CHILD,
-            )
+            current = current_segmenter(store.child_segmenter(db, child))
+            model = enrol(current, audio, ROLES[voice], child.age_months(date.today()))
         store.set_child_segmenter(db, child, model)
     print(f"Enrolled voices: {enrolled_names(model) or 'none'}. Each kind keeps only its latest.")
     print(f"{child.name}'s recorder gets the change at its next dock. Past days stay as they are.")

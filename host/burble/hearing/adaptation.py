@@ -1,7 +1,7 @@
 """MAP adaptation of the recorder's mixtures to one voice.
 
-Each class keeps its last Gaussian for an enrolled voice. The others keep their shape, so
-strangers are still heard, and enrolling again starts from the same place.
+Each class keeps its last Gaussian for an enrolled voice. The trained ones never change, so
+strangers are heard as before, and enrolling again starts from the same place.
 """
 
 from typing import NamedTuple
@@ -9,11 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from burble.hearing.segmenter import HALF_THE_WEIGHT
+from burble.hearing.reviewer import ADULTS, CHILDREN
 from burble_core._core import lib
 
-PRIOR_STEPS = 100  # the base Gaussian counts for this much speech
-BORDER_POINTS, BORDER_NATS = 4000, 3
+SHARPNESS_ONE = 256
+PRIOR_STEPS = 100  # the trained Gaussian counts for this much speech
+SHARE_OF_CLASS = 0.1
+PROBES = 8000
+BORDER_NATS = 3  # log-odds within this of even count as near a border
 
 
 class Gaussian(NamedTuple):
@@ -29,63 +32,81 @@ class Gaussian(NamedTuple):
         return self.log_peak - (((points - self.mean) / self.spread) ** 2).sum(axis=1) / 2
 
 
-def _trained(mixture: NDArray) -> list[Gaussian]:
+Mixture = list[Gaussian]
+
+
+def _trained(stored: NDArray) -> Mixture:
     return [
-        Gaussian(means / lib.FEATURE_ONE, 256 / sharpness, log_weight / lib.SCORE_ONE)
-        for means, sharpness, log_weight in mixture[:-1]
+        Gaussian(means / lib.FEATURE_ONE, SHARPNESS_ONE / sharpness, log_peak / lib.SCORE_ONE)
+        for means, sharpness, log_peak in stored[:-1]
     ]
 
 
-def _enrolled(mixture: NDArray, voice: Gaussian) -> NDArray:
-    enrolled = mixture.copy()
-    enrolled["means"][-1] = np.round(voice.mean * lib.FEATURE_ONE)
-    enrolled["sharpness"][-1] = np.round(256 / voice.spread)
-    enrolled["log_weight"][-1] = round(voice.log_peak * lib.SCORE_ONE)
-    enrolled["log_weight"] += HALF_THE_WEIGHT
-    return enrolled
+def _stored(gaussian: Gaussian) -> tuple[NDArray, ...]:
+    mean, spread, log_peak = gaussian
+    fields = mean * lib.FEATURE_ONE, SHARPNESS_ONE / spread, log_peak * lib.SCORE_ONE
+    return tuple(np.round(field) for field in fields)
 
 
-def _log_densities(gaussians: list[Gaussian], points: NDArray) -> NDArray:
-    return np.array([gaussian.log_density(points) for gaussian in gaussians])
+def _score(mixture: Mixture, points: NDArray) -> NDArray:
+    return np.max([gaussian.log_density(points) for gaussian in mixture], axis=0)
 
 
-def _nearest(gaussians: list[Gaussian], steps: NDArray) -> Gaussian:
-    return gaussians[np.bincount(_log_densities(gaussians, steps).argmax(axis=0)).argmax()]
+def _nearest(mixture: Mixture, steps: NDArray) -> Gaussian:
+    best = np.argmax([gaussian.log_density(steps) for gaussian in mixture], axis=0)
+    return mixture[np.bincount(best).argmax()]
 
 
-def _fit(base: list[Gaussian], steps: NDArray) -> Gaussian:
-    prior, trust = _nearest(base, steps), len(steps) / (len(steps) + PRIOR_STEPS)
+def _fit(mixture: Mixture, steps: NDArray) -> Gaussian:
+    prior, trust = _nearest(mixture, steps), len(steps) / (len(steps) + PRIOR_STEPS)
     mean = trust * steps.mean(axis=0) + (1 - trust) * prior.mean
     # A day holds more rooms and moods than a minute does, so the spread adapts half as far.
     spread = np.sqrt(trust / 2 * steps.var(axis=0) + (1 - trust / 2) * prior.spread**2)
-    log_weight = np.logaddexp.reduce([gaussian.log_weight for gaussian in base])
-    return Gaussian(mean, spread, log_weight - np.log(spread).sum())
+    log_weight = np.logaddexp.reduce([gaussian.log_weight for gaussian in mixture])
+    return Gaussian(mean, spread, log_weight + np.log(SHARE_OF_CLASS / spread.prod()))
 
 
-def _twin(voice: Gaussian, own: list[Gaussian], rival: list[Gaussian], steps: NDArray) -> Gaussian:
+def _twin(voice: Gaussian, own: Mixture, rival: Mixture, steps: NDArray) -> Gaussian:
     """The Gaussian for `rival` that leaves its border with `own` where it was, near `voice`.
 
     The log-odds of two Gaussians of one spread are linear, so a regression places it.
     """
     random = np.random.default_rng(0)
     across = _nearest(rival, steps).mean - _nearest(own, steps).mean
-    offsets = across * random.uniform(-0.3, 1.3, (BORDER_POINTS, 1))
+    offsets = across * random.uniform(-0.3, 1.3, (PROBES, 1))  # a little past each end
     offsets += voice.spread * random.normal(size=offsets.shape)
-    points = voice.mean + offsets
-    odds = _log_densities(rival, points).max(axis=0) - _log_densities(own, points).max(axis=0)
+    odds = _score(rival, voice.mean + offsets) - _score(own, voice.mean + offsets)
     closeness = 1 / (1 + (odds / BORDER_NATS) ** 2)
-    terms = np.c_[offsets, np.ones(BORDER_POINTS)] * closeness[:, None]
+    terms = np.c_[offsets, np.ones(PROBES)] * closeness[:, None]
     *slopes, odds_at_mean = np.linalg.lstsq(terms, odds * closeness)[0]
     apart = voice.spread * slopes
     log_peak = voice.log_peak + odds_at_mean + apart @ apart / 2
     return Gaussian(voice.mean + voice.spread * apart, voice.spread, log_peak)
 
 
-def adapted_mixtures(base: NDArray, sound_class: int, steps: NDArray) -> dict[int, NDArray]:
-    """The mixtures of `base` that change, by class, when `steps` are enrolled as `sound_class`."""
-    own = _trained(base[sound_class])
-    voices = {sound_class: (voice := _fit(own, steps))}
+def _trespass(added: Mixture, mixtures: list[Mixture], victim: int) -> float:
+    """The most by which `added` outscores `victim`, on sounds drawn from it and heard as it."""
+    random, own = np.random.default_rng(victim), mixtures[victim]
+    weights = np.exp([gaussian.log_weight for gaussian in own])
+    drawn = [own[i] for i in random.choice(len(own), PROBES, p=weights / weights.sum())]
+    points = random.normal([one.mean for one in drawn], [one.spread for one in drawn])
+    scores = np.array([_score(mixture, points) for mixture in mixtures])
+    return (_score(added, points) - scores[victim])[scores.argmax(axis=0) == victim].max()
+
+
+def enrolled_gaussians(stored: NDArray, sound_class: int, steps: NDArray) -> dict[int, tuple]:
+    """By class, the last Gaussians that enrol `steps` as `sound_class`."""
+    mixtures = [_trained(mixture) for mixture in stored]
+    voice = _fit(mixtures[sound_class], steps)
+    added = {sound_class: voice}
     if sound_class == lib.KEY_CHILD:
         # Siblings sound alike: learned for the wearer alone, the voice would claim them too.
-        voices[lib.OTHER_CHILD] = _twin(voice, own, _trained(base[lib.OTHER_CHILD]), steps)
-    return {number: _enrolled(base[number], voice) for number, voice in voices.items()}
+        own, rival = mixtures[lib.KEY_CHILD], mixtures[lib.OTHER_CHILD]
+        added[lib.OTHER_CHILD] = _twin(voice, own, rival, steps)
+    # It may be the wrong voice, so it is weakened until it takes nothing from the others.
+    others = {*CHILDREN, *ADULTS} - set(added)
+    excess = max(0, *(_trespass([*added.values()], mixtures, other) for other in others))
+    return {
+        number: _stored(gaussian._replace(log_peak=gaussian.log_peak - excess))
+        for number, gaussian in added.items()
+    }

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from burble.errors import BurbleError
 from burble.formats.audio import read_blocks
 from burble.hearing import core
-from burble.hearing.adaptation import adapted_mixtures
+from burble.hearing.adaptation import enrolled_gaussians
 from burble.hearing.layout import FRAMES_PER_SECOND, pointer
 from burble.hearing.reviewer import ADULTS, CHILDREN
-from burble.hearing.segmenter import unpack, without_enrolments
+from burble.hearing.segmenter import enrolled_voices, unpack, without_enrolments
 from burble.recording import RATE, SoundClass, WornBy
 from burble_core._core import lib
 
@@ -51,7 +51,10 @@ def _own_steps(embeddings: NDArray, posteriors: NDArray, role: SoundClass) -> ND
     around = np.convolve(likeness, np.ones(STEPS_PER_SECOND) / STEPS_PER_SECOND, "same")
     own = around > least_plausible
     if own.mean() < LEAST_SHARE_KEPT:
-        raise BurbleError(f"much of it does not sound like {who}; record that one voice alone")
+        raise BurbleError(
+            f"much of it does not sound like {who}. Try that one voice alone, not crying or"
+            " singing; but some voices can't be enrolled"
+        )
     if role is SoundClass.KEY_CHILD:
         # Learning from a far or doubtful sound would claim siblings and women for the child.
         own &= posteriors[spoken, lib.KEY_CHILD] > SURELY_THE_WEARER
@@ -60,32 +63,27 @@ def _own_steps(embeddings: NDArray, posteriors: NDArray, role: SoundClass) -> ND
     return embeddings[spoken][own]
 
 
-def adapt(model: bytes, pcm: core.Pcm, role: SoundClass, age_months: int, worn_by: str) -> bytes:
+def adapt(model: bytes, pcm: core.Pcm, role: SoundClass, age_months: int) -> bytes:
     """`model`, with the voice in `pcm` enrolled in place of any earlier one of that role."""
-    features = core.observe(pcm, age_months, worn_by)[1]
+    # Whoever wears the recorder, the phone may be near the child.
+    features = core.observe(pcm, age_months, WornBy.CHILD)[1]
     embeddings = core.embed(features, model)[:, : lib.EMBEDDING]
-    base, number = without_enrolments(model), list(SoundClass).index(role)
-    steps = _own_steps(embeddings, _posteriors(base, embeddings), role)
+    steps = _own_steps(embeddings, _posteriors(without_enrolments(model), embeddings), role)
     fields = unpack(model)
-    for changed, mixture in adapted_mixtures(unpack(base)["mixtures"], number, steps).items():
-        fields["mixtures"][changed] = mixture
-    fields["enrolments"] += 1
+    mixtures = fields["mixtures"]
+    for number, last in enrolled_gaussians(mixtures, list(SoundClass).index(role), steps).items():
+        mixtures[number, -1] = last
+    fields["enrolments"] = len(enrolled_voices(fields.tobytes()))
     return fields.tobytes()
 
 
-def enrol(
-    model: bytes,
-    path: str | PathLike[str],
-    role: SoundClass,
-    age_months: int,
-    worn_by: str = WornBy.CHILD,
-) -> bytes:
+def enrol(model: bytes, path: str | PathLike[str], role: SoundClass, age_months: int) -> bytes:
     blocks, samples = [], 0
     for block in read_blocks(path):
         blocks.append(block)
         if (samples := samples + len(block)) > LONGEST_MINUTES * 60 * RATE:
             raise BurbleError(f"{path}: longer than {LONGEST_MINUTES} minutes; a minute is enough")
     try:
-        return adapt(model, np.concatenate(blocks), role, age_months, worn_by)
+        return adapt(model, np.concatenate(blocks), role, age_months)
     except BurbleError as error:
         raise BurbleError(f"{path}: {error}. Nothing was changed") from None

@@ -4,16 +4,12 @@ from functools import cache
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from burble.errors import BurbleError
 from burble.hearing.layout import MODEL
 from burble.model_files import MODELS, fingerprint
 from burble.recording import SoundClass
 from burble_core._core import lib
-
-# An enrolled voice takes half of its class's weight, so that the class gains none on the others.
-HALF_THE_WEIGHT = round(np.log(0.5) * lib.SCORE_ONE)
 
 
 @cache
@@ -28,21 +24,17 @@ def unpack(model: bytes) -> np.void:
     return np.frombuffer(bytearray(model), MODEL)[0]
 
 
-def _is_enrolled(mixtures: NDArray) -> NDArray:
-    """Each class keeps its last Gaussian for an enrolled voice. Until then it repeats the first."""
-    return mixtures[:, -1] != mixtures[:, 0]
-
-
 def without_enrolments(model: bytes) -> bytes:
+    """Each class keeps its last Gaussian for an enrolled voice. Until then it repeats the first."""
     fields = unpack(model)
     mixtures = fields["mixtures"]
-    mixtures["log_weight"][_is_enrolled(mixtures)] -= HALF_THE_WEIGHT
     mixtures[:, -1], fields["enrolments"] = mixtures[:, 0], 0
     return fields.tobytes()
 
 
 def enrolled_voices(model: bytes) -> list[SoundClass]:
-    adapted = compress(SoundClass, _is_enrolled(unpack(model)["mixtures"]))
+    mixtures = unpack(model)["mixtures"]
+    adapted = compress(SoundClass, mixtures[:, -1] != mixtures[:, 0])
     # The other children's mixture changes with the wearer's.
     return [voice for voice in adapted if voice is not SoundClass.OTHER_CHILD]
 

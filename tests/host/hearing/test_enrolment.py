@@ -18,7 +18,6 @@ from burble.hearing.segmenter import (
 )
 from burble.pipeline import listen
 from burble.recording import SoundClass
-from burble_core._core import lib
 
 CHILD, WOMAN = SoundClass.KEY_CHILD, SoundClass.ADULT_FEMALE
 
@@ -50,17 +49,6 @@ def test_enrolment_changes_one_class_and_keeps_the_base_version(takes):
     assert versions == segmenter_versions(base)
 
 
-def test_an_enrolled_class_gains_no_weight_on_the_others(takes):
-    def weights(model):
-        mixtures = unpack(model)["mixtures"][lib.KEY_CHILD]
-        spreads = 256 / mixtures["sharpness"]
-        return np.exp(mixtures["log_weight"] / lib.SCORE_ONE) * spreads.prod(axis=1)
-
-    adapted = enrol(shipped_segmenter(), takes[CHILD], CHILD, 12)
-    before = weights(shipped_segmenter())[:-1].sum()  # the last only repeats the first
-    assert weights(adapted).sum() == pytest.approx(before, rel=0.05)
-
-
 def test_an_enrolled_wearer_is_one_voice_on_the_shipped_model(takes):
     adapted = enrol(shipped_segmenter(), takes[CHILD], CHILD, 12)
     assert enrolled_voices(adapted) == [CHILD]
@@ -79,7 +67,7 @@ def test_an_enrolment_of_an_older_model_gives_way_to_the_shipped_one(takes, chan
 def test_enrolling_again_does_not_drift(takes):
     once = enrol(shipped_segmenter(), takes[CHILD], CHILD, 12)
     twice = enrol(once, takes[CHILD], CHILD, 12)
-    assert (unpack(once)["mixtures"] == unpack(twice)["mixtures"]).all()
+    assert once == twice
 
 
 @pytest.mark.parametrize(
