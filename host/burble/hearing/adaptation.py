@@ -4,6 +4,7 @@ Each class keeps its last Gaussian for an enrolled voice. The trained ones never
 strangers are heard as before, and enrolling again starts from the same place.
 """
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -85,13 +86,12 @@ def _twin(voice: Gaussian, own: Mixture, rival: Mixture, steps: NDArray) -> Gaus
 
 
 def _trespass(added: Mixture, mixtures: list[Mixture], victim: int) -> float:
-    """The most by which `added` outscores `victim`, on sounds drawn from it and heard as it."""
+    """The most by which `added` outscores every trained class, on sounds drawn from `victim`."""
     random, own = np.random.default_rng(victim), mixtures[victim]
     weights = np.exp([gaussian.log_weight for gaussian in own])
     drawn = [own[i] for i in random.choice(len(own), PROBES, p=weights / weights.sum())]
     points = random.normal([one.mean for one in drawn], [one.spread for one in drawn])
-    scores = np.array([_score(mixture, points) for mixture in mixtures])
-    return (_score(added, points) - scores[victim])[scores.argmax(axis=0) == victim].max()
+    return (_score(added, points) - _score([*chain(*mixtures)], points)).max()
 
 
 def enrolled_gaussians(stored: NDArray, sound_class: int, steps: NDArray) -> dict[int, tuple]:
