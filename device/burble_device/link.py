@@ -52,6 +52,6 @@ class Link:
         if number > self._number:
             if not self._number:
                 self._commands.begin_session()
-            self._number = number
+            self._number, self._reply = number, b""  # the next reply needs the last one's room
             self._reply = session.seal(wire.REPLY, number, *self._commands.run(fields, data))
         return self._reply if number == self._number else b""

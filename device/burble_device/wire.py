@@ -38,14 +38,24 @@ MOST_UPLOAD_BYTES = 2048  # in one `upload`
 _FLAG = b"~"
 _ESCAPES = ((b"}", b"}]"), (_FLAG, b"}^"), (b"\x03", b"}#"))  # 0x03 is Ctrl-C
 _LONGEST_FRAME = 8192  # escaped; sealed bytes look random, so few of them need an escape
+_PIECE_BYTES = 256
 
 
-def frame(kind: int, body: bytes = b"") -> bytes:
-    data = bytes((kind,)) + body
-    data += struct.pack("<I", binascii.crc32(data))
+def frame(kind: int, body: "bytes | memoryview" = b"") -> bytes:
+    """Escapes in pieces, because the recorder's heap has room for few copies of a long body."""
+    head = bytes((kind,))
+    pieces = [_FLAG, _escape(head)]
+    for at in range(0, len(body), _PIECE_BYTES):
+        pieces.append(_escape(bytes(body[at : at + _PIECE_BYTES])))
+    check = binascii.crc32(body, binascii.crc32(head))
+    pieces += [_escape(struct.pack("<I", check)), _FLAG]
+    return b"".join(pieces)
+
+
+def _escape(data: bytes) -> bytes:
     for plain, escaped in _ESCAPES:
         data = data.replace(plain, escaped)
-    return _FLAG + data + _FLAG
+    return data
 
 
 class FrameReader:
@@ -94,11 +104,12 @@ class Session:
     def seal(self, kind: int, number: int, fields: dict, data: bytes = b"") -> bytes:
         """A whole REQUEST or REPLY frame."""
         text = json.dumps(fields).encode()
-        box = bytearray(struct.pack("<QIH", kind, number, len(text)) + text + data)
-        size = len(box) - NONCE_BYTES
-        box.extend(bytes(TAG_BYTES))
-        burble_core.seal(self._key, box, size, b"")
-        return frame(kind, bytes(box[NONCE_BYTES - 4 :]))
+        head = struct.pack("<QIH", kind, number, len(text)) + text
+        box = bytearray(len(head) + len(data) + TAG_BYTES)
+        box[: len(head)] = head
+        box[len(head) : -TAG_BYTES] = data
+        burble_core.seal(self._key, box, len(box) - NONCE_BYTES - TAG_BYTES, b"")
+        return frame(kind, memoryview(box)[NONCE_BYTES - 4 :])
 
     def open(self, kind: int, body: bytes) -> "tuple[int, dict, bytes] | None":
         """The number, fields and data in a frame's body, or None if another key sealed it."""

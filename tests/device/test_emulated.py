@@ -139,6 +139,14 @@ def test_the_heap_lasts_through_days_of_wearing_and_syncing(board):
     assert min(heap["largest_free_bytes"] for heap in heaps) > 24_000
 
 
+def test_a_sync_has_heap_to_spare(board):
+    """How the heap breaks up varies from run to run, so a sync that only just fits may crash."""
+    board.wear(rig.cooing(28), crowd_bytes=36 * 1024)
+    with unlocked(board) as link:
+        [copy] = rig.sync(link)
+    assert sum(copy.cursors) > 50_000
+
+
 def test_only_the_button_opens_the_repl_and_a_new_owner_gets_no_recording(board):
     board.wear(rig.cooing(3))
     with pytest.raises(BurbleError, match="hold its pause button"):

@@ -59,7 +59,13 @@ class Emulator:
         self._listener.close()
 
     def wear(
-        self, pcm: NDArray[np.int16], *, times: int = 1, stall_at_ms: int = 0, stall_ms: int = 0
+        self,
+        pcm: NDArray[np.int16],
+        *,
+        times: int = 1,
+        stall_at_ms: int = 0,
+        stall_ms: int = 0,
+        crowd_bytes: int = 0,
     ) -> dict[str, Any]:
         """Records `pcm` and docks. Returns the `instructions` and `heap_bytes` that it took,
         whether the heap was still `locked` at the end, and its `largest_free_bytes` afterwards."""
@@ -68,7 +74,7 @@ class Emulator:
         (self.folder / "sound").write_bytes(microphone_words(pcm))
         give_up_at = self._cpu_s() + 10 + times * len(pcm) / RATE / 2
         wish = {"sound": "sound", "times": times, "stall_at_ms": stall_at_ms, "stall_ms": stall_ms}
-        (self.folder / "wish").write_text(json.dumps(wish))
+        (self.folder / "wish").write_text(json.dumps(wish | {"crowd_bytes": crowd_bytes}))
         (self.folder / "wish").rename(self.folder / "wear.json")
         while not (report.exists() and report.stat().st_size):
             if select.select([self._listener], [], [], 0.1)[0]:

@@ -37,6 +37,7 @@ class LockingMicrophone(SimulatedMicrophone):
     def __init__(self) -> None:
         super().__init__()
         self._reserve = Reserve()
+        self.crowd_bytes = 0
 
     def start(self) -> None:
         self._reserve.lend()
@@ -56,6 +57,7 @@ class LockingMicrophone(SimulatedMicrophone):
         super().stop()
         self._driver_buffer = None
         self._reserve.take_back()
+        self._crowd = [bytearray(4096) for _ in range(self.crowd_bytes // 4096)]
         report = {"instructions": spent * 1000, "heap_bytes": self._heap_bytes, "locked": locked}
         report["largest_free_bytes"] = _largest_free_bytes()
         with emulator.File("worn.json", "wb") as file:
@@ -83,7 +85,7 @@ class EmulatedBoard(SimulatedBoard):
     def __init__(self, flash_folder: str) -> None:
         bus = SpiCard(emulator.File("card", "r+b"), CARD_BLOCKS, lambda: False)
         super().__init__(Flash(flash_folder), SdCard(bus, bus.select, self.ticks_ms), Console())
-        self.microphone = LockingMicrophone()
+        self.microphone = self._locking = LockingMicrophone()
         self.pressed = emulator.exists("button")  # held for this one boot
         emulator.remove("button")
         self._steps_to_stall = self._stall_ms = 0
@@ -94,12 +96,14 @@ class EmulatedBoard(SimulatedBoard):
             self._leave_dock()
 
     def _leave_dock(self) -> None:
-        """`sound` is played `times` over. After `stall_at_ms` the clock jumps by `stall_ms`."""
+        """`sound` is played `times` over. After `stall_at_ms` the clock jumps by `stall_ms`.
+        Back on the dock, `crowd_bytes` of the heap's large pieces are taken."""
         with emulator.File("wear.json", "rb") as file:
             text = bytearray(256)
             wish = json.loads(text[: file.readinto(text)])
         emulator.remove("wear.json")
         self._steps_to_stall, self._stall_ms = wish["stall_at_ms"] // 100, wish["stall_ms"]
+        self._locking.crowd_bytes = wish["crowd_bytes"]
         self.wear(RepeatedSound(wish["sound"], wish["times"]))
 
     def sleep_ms(self, duration_ms: int) -> None:
